@@ -12,6 +12,8 @@ pip:
   - scipy-stubs
   - types-pyyaml
   - xlrd
+  # Drives the system's Chromium.
+  - playwright
   # For type-checking the runners.
   - pycryptodome>=4,<5
   - cryptography

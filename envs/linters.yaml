@@ -2,3 +2,4 @@
 conda:
   - shellcheck
   - actionlint
+  - biome
