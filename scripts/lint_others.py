@@ -12,6 +12,7 @@ grep -lE '^#!.*\b(ba)?sh$' reproduce check .ci/run $(find scripts -maxdepth 2 -t
     xargs shellcheck --external-sources --source-path=SCRIPTDIR
 shellcheck --shell=bash scripts/backends/_shared/*/*.sh
 actionlint .github/workflows/*
+biome check --error-on-warnings --colors=off manuscript
 
 export GOTOOLCHAIN=local CGO_ENABLED=0 GOWORK=off GOFLAGS="-modcacherw -trimpath -buildvcs=false"
 export GOPATH="$CACHE/go" GOMODCACHE="$CACHE/go/modules" GOCACHE="$CACHE/go/build"

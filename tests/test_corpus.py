@@ -28,10 +28,9 @@ from cipherbench.corpus import kinds, xls
 from cipherbench.corpus.fitting import fit
 from cipherbench.corpus.kinds import KINDS, generate, generator_digest, size_problem
 from cipherbench.corpus.manifest import FileFacts, describe, entropy
-from cipherbench.environments.install import run_in
-from cipherbench.environments.spec import Environment
 from cipherbench.errors import CipherbenchError
 from cipherbench.files import sha256
+from reading import read_with
 
 CORPUS = Path(kinds.__file__).parent
 SIZE = 250_001
@@ -49,14 +48,6 @@ def sample(tmp_path_factory):
         return path
 
     return made
-
-
-def read_with(command, path):
-    """What an independent reader prints, complaints included."""
-    variables = {"PATH": os.environ["PATH"], "HOME": str(path.parent), "FILE": path.name}
-    done = run_in([Environment.named("readers")], command, variables, path.parent)
-    assert done.returncode == 0, done.stdout
-    return done.stdout
 
 
 def decoded(path, output_options):

@@ -8,9 +8,8 @@ from cipherbench import layout
 from cipherbench.advice.allowed import STANDARDS
 from cipherbench.advice.choice import Need, recommend
 from cipherbench.advice.stored import StoredRun
-from cipherbench.advice.terminal import number
+from cipherbench.catalog.digits import significant
 from cipherbench.commands import main
-from cipherbench.commands import recommend as command
 from synthetic import write_raw
 
 STUDY = """
@@ -188,7 +187,7 @@ def test_bad_options_are_named(stored, ask, options, message):
 
 def test_the_reference_run_stands_in_only_for_missing_results(stored, ask, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(command, "REFERENCE", tmp_path / "reference")
+    monkeypatch.setattr(layout, "REFERENCE", tmp_path / "reference")
     assert "results/raw does not exist" in ask("--size", 1)[1]
     shutil.copytree(stored.folder, "reference")
     assert "the project's reference run" in ask("--size", 1)[1]
@@ -202,11 +201,6 @@ def test_failed_controls_are_passed_on(ask, tmp_path):
     _, said = ask(tmp_path, "--size", "1KiB")
     assert "The controls failed" in said
     assert "No safe choice was measured." in said
-
-
-def test_numbers_have_three_digits():
-    shown = [number(value) for value in (0, 0.012345, 9.996, 123456)]
-    assert shown == ["0", "0.0123", "10.0", "123,000"]
 
 
 def test_the_page_names_every_standard():

@@ -1,10 +1,9 @@
 """The paper as it is published: real Quarto, on stored runs with made-up times."""
 
+import csv
 import html
 import json
 import re
-import shutil
-import subprocess
 from datetime import UTC, datetime
 
 import pytest
@@ -12,9 +11,11 @@ import pytest
 from cipherbench import layout
 from cipherbench.errors import CipherbenchError
 from cipherbench.planning.resolved import Prose
-from cipherbench.report import drawing, theme
+from cipherbench.report import drawing, explorer, theme
+from cipherbench.report.document import Paper
 from cipherbench.report.paper import publish
 from cipherbench.report.quarto import Quarto
+from reading import downloaded, opened, pdf_text, read_with, settle
 from synthetic import analysed, write_raw
 
 MARKS = """= "q" it's $x$ #emph[a] @b {c} <script>alert(1)</script> {{< env HOME >}} \\d `e` *f*"""
@@ -46,8 +47,6 @@ include-in-header: /etc/passwd
 """
 DATE = datetime(2026, 1, 1, tzinfo=UTC)
 BIBLIOGRAPHY = "@misc{own2020, title={Cited <script>alert(5)</script> work}, year={2020}}"
-
-needs_poppler = pytest.mark.skipif(not shutil.which("pdftotext"), reason="needs pdftotext")
 
 
 @pytest.fixture(scope="module")
@@ -90,16 +89,11 @@ def results(stored, tmp_path_factory):
     return folder
 
 
-def pdf_text(path):
-    return subprocess.check_output(["pdftotext", "-raw", path, "-"], text=True)
-
-
 def squeezed(text):
     """Without what the breaking of lines adds or takes away."""
     return re.sub(r"[\s\u00ad-]", "", text)
 
 
-@needs_poppler
 def test_a_users_text_stays_text_in_the_pdf(results):
     text = squeezed(pdf_text(results / "paper.pdf"))
     for expected in (MARKS, *SCRIPTS, *FILES[:2], "# The <b>lab</b>", "1. @Notes {#x}"):
@@ -112,15 +106,14 @@ def test_a_users_text_stays_text_in_the_pdf(results):
     assert "/home" not in text
 
 
-@needs_poppler
 def test_every_script_has_a_font_of_ours(results):
-    fonts = subprocess.check_output(["pdffonts", results / "paper.pdf"], text=True)
+    fonts = read_with('pdffonts "$FILE"', results / "paper.pdf")
     assert "NotoSansCJK" in fonts
     assert "DejaVuSans " in fonts or "DejaVuSans-" in fonts
 
 
 def test_a_users_text_stays_text_in_the_page(results):
-    page = (results / "paper.html").read_text("utf-8")
+    page = (results / "paper.html").read_text("utf-8").partition('id="explorer-data"')[0]
     assert not re.search(r"<script[^>]*>\s*alert|href=\"javascript|<b>lab|root:|/home", page)
     text = squeezed(html.unescape(re.sub(r"<[^>]+>", "", page)))
     for expected in (MARKS, *SCRIPTS, ARABIC, *FILES, "<script>alert(4)</script>"):
@@ -153,25 +146,36 @@ def test_other_scripts_are_drawn_in_figures(tmp_path):
 
 
 def test_the_page_loads_nothing(results):
-    page = (results / "paper.html").read_text("utf-8")
+    page = (results / "paper.html").read_text("utf-8").partition('id="explorer-data"')[0]
     tags = re.findall(r"<(?:img|script|link|iframe)\b[^>]*", page)
     sources = [found for tag in tags for found in re.findall(r'(?:src|href)="([^"]*)', tag)]
     assert sources
     assert all(source.startswith("data:") for source in sources)
 
 
-@pytest.mark.skipif(not shutil.which("chromium"), reason="needs Chromium")
-def test_the_page_opens_without_a_console_message(results, tmp_path):
-    options = ["--headless", "--no-sandbox", "--enable-logging=stderr", "--dump-dom"]
-    options += [f"--user-data-dir={tmp_path}", "--host-resolver-rules=MAP * ~NOTFOUND"]
-    opened = subprocess.run(
-        ["chromium", *options, (results / "paper.html").as_uri()],
-        capture_output=True,
-        text=True,
-        check=True,
-    )
-    assert "Provenance" in opened.stdout
-    assert ":CONSOLE" not in opened.stderr
+def test_a_users_text_stays_text_in_the_explorer(results):
+    with opened(results / "paper.html") as page:
+        assert set(FILES) <= set(page.locator("#rows td").all_text_contents())
+        page.press("#chart", "ArrowRight")
+        assert any(name in page.text_content("#tooltip") for name in FILES)
+        saved = downloaded(page, page.locator("#download").click).decode()
+        inputs = {row["input"] for row in csv.DictReader(saved.splitlines())}
+        assert {f"'{FILES[0]}", f"'{FILES[1]}", FILES[2]} <= inputs
+        page.get_by_role("link", name=f"- {MARKS}").click()
+        page.wait_for_selector("#claim")
+        settle(page)
+        assert MARKS in page.text_content("#claim")
+        assert page.locator("#rows tbody tr").count() == len(FILES)
+
+
+def test_a_table_that_is_too_large_for_the_page_is_left_out_and_named(
+    stored, results, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(explorer, "MOST_TABLE_BYTES", 3000)
+    bare = (results / "paper.html").read_text("utf-8").rpartition("<style>")[0] + "</body>"
+    (tmp_path / "page.html").write_text(explorer.added(bare, Paper(*stored), drawing.vega_script()))
+    with opened(tmp_path / "page.html") as page:
+        assert re.search(r"Too large for this page: .*comparisons", page.inner_text("#explorer"))
 
 
 def test_every_figure_and_table_comes_in_each_format_and_none_is_stale(results):

@@ -12,7 +12,7 @@ format:
   typst:
     citeproc: true
     papersize: a4
-    margin: {x: 22mm, y: 23mm}
+    margin: {x: 22mm, y: 21mm}
     template-partials: [typst-template.typ, typst-show.typ]
   html:
     minimal: true

@@ -9,6 +9,7 @@ ENVS = ROOT / "envs"
 BACKENDS = ROOT / "scripts" / "backends"
 STUDIES = ROOT / "config" / "studies"
 MANUSCRIPT = ROOT / "manuscript"
+REFERENCE = ROOT / "reference"
 
 
 def cache() -> Path:

@@ -3,7 +3,7 @@ rule paper:
     input:
         rules.tables.output,
         "results/work/done/environment/quarto",
-        sources("scripts/cipherbench/report", "manuscript"),
+        sources("scripts/cipherbench/report", "manuscript", "reference/claims.csv"),
     output:
         "results/paper.pdf",
         "results/paper.html",

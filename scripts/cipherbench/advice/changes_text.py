@@ -9,15 +9,8 @@ import pandas as pd
 from cipherbench.advice.changes import MIRRORED, Changes
 from cipherbench.advice.circumstances import differences
 from cipherbench.advice.stored import StoredRun
-from cipherbench.advice.terminal import (
-    duration,
-    interval,
-    listed,
-    number,
-    one_line,
-    paragraph,
-    table,
-)
+from cipherbench.advice.terminal import interval, listed, one_line, paragraph, table
+from cipherbench.catalog.digits import significant, with_time_unit
 from cipherbench.planning.config import CONTROLS
 
 VERDICTS = ("faster", "slower", "equivalent", "inconclusive")
@@ -104,7 +97,7 @@ def _times(cells: pd.DataFrame, threshold: float, most_rows: int) -> Iterator[st
             ["backend", "cells", "median ratio", *VERDICTS],
             (
                 [
-                    *(backend, len(group), number(group["ratio"].median())),
+                    *(backend, len(group), significant(group["ratio"].median())),
                     *((group["verdict"] == verdict).sum() for verdict in VERDICTS),
                 ]
                 for backend, group in cells.groupby("backend")
@@ -121,7 +114,8 @@ def _times(cells: pd.DataFrame, threshold: float, most_rows: int) -> Iterator[st
         ["A", "B", "ratio", "95% interval", "verdict", "study: cell"],
         (
             [
-                *(duration(row["time_ns_a"]), duration(row["time_ns_b"]), number(row["ratio"])),
+                *(with_time_unit(row["time_ns_a"]), with_time_unit(row["time_ns_b"])),
+                significant(row["ratio"]),
                 *(interval(row["ratio_lo"], row["ratio_hi"]), row["verdict"]),
                 f"{row['study']}: {row['cell']}",
             ]
@@ -151,8 +145,8 @@ def _comparisons(shared: pd.DataFrame, most_rows: int) -> Iterator[str]:
         ["in A", "ratio", "in B", "ratio", "study: pair"],
         (
             [
-                *(row["verdict_a"], number(row["ratio_a"])),
-                *(row["verdict_b"], number(row["ratio_b"])),
+                *(row["verdict_a"], significant(row["ratio_a"])),
+                *(row["verdict_b"], significant(row["ratio_b"])),
                 f"{row['study']}: {row['a']} against {_unshared(row['b'], row['a'])}",
             ]
             for row in ordered.head(most_rows).to_dict("records")

@@ -5,8 +5,9 @@ from typing import Any
 
 from cipherbench.advice.allowed import PURPOSES, STANDARDS
 from cipherbench.advice.choice import Need, Recommendation
-from cipherbench.advice.terminal import interval, listed, number, paragraph, table, time_unit
+from cipherbench.advice.terminal import interval, listed, paragraph, table
 from cipherbench.catalog.ciphers import Algorithm
+from cipherbench.catalog.digits import significant, time_unit
 from cipherbench.catalog.sizes import format_size
 from cipherbench.planning.claim import MARGIN
 
@@ -70,9 +71,9 @@ def _table(rows: list[Row], size: int) -> str:
     header = ["", "algorithm", "backend", f"time ({unit})", "95% interval", "MB/s", "standard"]
     lines = [
         [
-            *("*" * row["tied"], _name(row), row["backend"], number(row["time_ns"] / scale)),
+            *("*" * row["tied"], _name(row), row["backend"], significant(row["time_ns"] / scale)),
             interval(row["time_lo_ns"] / scale, row["time_hi_ns"] / scale),
-            *(number(size / row["time_ns"] * 1000), row["standard"]),
+            *(significant(size / row["time_ns"] * 1000), row["standard"]),
         ]
         for row in rows
     ]

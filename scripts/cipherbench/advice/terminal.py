@@ -2,12 +2,12 @@
 
 import textwrap
 from collections.abc import Collection, Iterable, Sequence
-from math import floor, isfinite, log10
+from math import isfinite
 
+from cipherbench.catalog.digits import significant
 from cipherbench.errors import printable
 
 WIDTH = 100
-_UNITS = (("s", 1e9), ("ms", 1e6), ("µs", 1e3), ("ns", 1.0))
 
 
 def one_line(text: object) -> str:
@@ -33,26 +33,8 @@ def table(
     )
 
 
-def number(value: float) -> str:
-    """Three significant digits, without an exponent."""
-    rounded = float(f"{value:.3g}")
-    if not (rounded and isfinite(rounded)):
-        return f"{rounded:g}"
-    return f"{rounded:,.{max(0, 2 - floor(log10(rounded)))}f}"
-
-
 def interval(low: float, high: float) -> str:
-    return f"{number(low)} to {number(high)}" if isfinite(low) else "none"
-
-
-def time_unit(ns: float) -> tuple[str, float]:
-    """The unit that suits this time, and its nanoseconds."""
-    return next((unit for unit in _UNITS if ns >= unit[1]), _UNITS[-1])
-
-
-def duration(ns: float) -> str:
-    unit, scale = time_unit(ns)
-    return f"{number(ns / scale)} {unit}"
+    return f"{significant(low)} to {significant(high)}" if isfinite(low) else "none"
 
 
 def listed(names: Iterable[str], most: int = 8) -> str:

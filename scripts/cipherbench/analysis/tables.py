@@ -11,7 +11,7 @@ import pandas as pd
 from cipherbench.analysis import claims, controls, models, provenance, timing, tools
 from cipherbench.analysis.data import StudyData
 from cipherbench.analysis.parts import Measure
-from cipherbench.files import atomic
+from cipherbench.files import atomic, write_text
 from cipherbench.planning.config import CONTROLS
 from cipherbench.planning.resolved import Run
 
@@ -89,15 +89,22 @@ def write(tables: Tables, results: Path) -> None:
     for name, table in tables.items():
         with atomic(exact / f"{name}.parquet") as draft:
             table.to_parquet(draft, index=False)
-        # A column of bytes, such as a picture, is for the paper alone.
-        if name in ALWAYS or (len(table) and not any(isinstance(v, bytes) for v in table.iloc[0])):
-            with atomic(results / "tables" / f"{name}.csv") as draft:
-                draft.write_text(csv_text(table), "utf-8")
+    for name, text in csv_files(tables).items():
+        write_text(results / "tables" / f"{name}.csv", text)
 
 
 def read(results: Path) -> Tables:
     files = sorted((results / "work" / "tables").glob("[a-z]*.parquet"))
     return {file.stem: pd.read_parquet(file) for file in files}
+
+
+def csv_files(tables: Tables) -> dict[str, str]:
+    """The text of those that are for people. A column of bytes is a picture, for the paper."""
+    return {
+        name: csv_text(table)
+        for name, table in tables.items()
+        if name in ALWAYS or (len(table) and not any(isinstance(v, bytes) for v in table.iloc[0]))
+    }
 
 
 def csv_text(table: pd.DataFrame) -> str:

@@ -17,7 +17,6 @@ from cipherbench.errors import CipherbenchError, suggest
 from cipherbench.planning.cell import Operation, Timing
 
 OWN = Path("results", "raw")
-REFERENCE = layout.ROOT / "reference"
 MAX_BYTES = 1 << 60
 
 
@@ -56,11 +55,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> None:
     size = _file_size(options.file) if options.file else _size(options.size)
     borrowed = not options.results and not OWN.exists()
-    if borrowed and not REFERENCE.is_dir():
+    if borrowed and not layout.REFERENCE.is_dir():
         raise CipherbenchError(
             f"{OWN} does not exist. Name a folder of results, or make one with `cipherbench run`."
         )
-    stored = StoredRun.open(REFERENCE if borrowed else options.results or OWN)
+    stored = StoredRun.open(layout.REFERENCE if borrowed else options.results or OWN)
     need = Need(
         size,
         options.purpose or ("file" if options.file else "message"),

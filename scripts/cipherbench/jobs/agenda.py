@@ -40,8 +40,8 @@ def facts_file(results: Path, input_digest: str) -> Path:
 def make_agenda(caller: Path, settings: object) -> dict[str, object]:
     config = documents.validate(settings, Config, "config")
     needs: dict[str, list[str]]
-    if config.raw:
-        store = Store((caller / Path(config.raw).expanduser()).resolve())
+    if stored := config.raw_folder(caller):
+        store = Store(stored)
         files = [store.index, *store.files(store.read_run())]
         states = [(f, f.stat().st_mtime_ns, f.stat().st_size) for f in files if f.exists()]
         _update(SOURCE, digest(states, len(files)))

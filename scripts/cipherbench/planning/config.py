@@ -30,7 +30,15 @@ class Config(Model):
     seed: int = Field(default=1, ge=0, lt=1 << 63)
     """Seeds the corpus, the keys and the order of cells."""
     raw: Text | None = None
-    """A stored `raw/` folder: build the tables and the paper from it, and measure nothing."""
+    """A stored `raw/` folder: build the tables and the paper from it, and measure nothing.
+    `reference` is the project's own, unless you have a folder of that name."""
+
+    def raw_folder(self, caller: Path) -> Path | None:
+        if not self.raw:
+            return None
+        folder = (caller / Path(self.raw).expanduser()).resolve()
+        ours = self.raw == layout.REFERENCE.name and not folder.exists()
+        return layout.REFERENCE if ours else folder
 
     def study_files(self, caller: Path) -> list[Path]:
         """The controls come with every run."""

@@ -8,6 +8,7 @@ from typing import Any, Literal
 import altair as alt
 import pandas as pd
 
+from cipherbench.catalog.digits import time_unit
 from cipherbench.report import labels, numbers, theme
 from cipherbench.report.text import printable, shortened
 
@@ -24,7 +25,7 @@ def measured(cells: pd.DataFrame, quantity: Quantity) -> tuple[pd.DataFrame, str
     if quantity == "throughput":
         columns, title, scale = ["mb_per_s", "mb_per_s_lo", "mb_per_s_hi"], "Throughput (MB/s)", 1.0
     else:
-        unit, scale = numbers.time_unit([cells["time_ns"].median()])
+        unit, scale = time_unit(cells["time_ns"].median())
         columns, title = ["time_ns", "time_lo_ns", "time_hi_ns"], f"Time ({unit})"
     value, low, high = (cells[name] / scale for name in columns)
     return cells.assign(value=value, low=low, high=high)[value > 0], title

@@ -1,6 +1,6 @@
 """A paper while it is put together: its tables, its figures, and its sources filled in."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
@@ -43,10 +43,17 @@ class Paper:
     run: Run
     tables: dict[str, pd.DataFrame]
     sources: Path = layout.MANUSCRIPT
+    reference: Path = layout.REFERENCE
     figures: dict[str, dict[str, Any]] = field(default_factory=dict)
     """Vega-Lite specifications by name."""
     printed: dict[str, Table] = field(default_factory=dict)
     derived: dict[str, list[pd.DataFrame]] = field(default_factory=dict)
+    appended: list[Exhibit] = field(default_factory=list)
+    """Those that the sections have left to the appendix."""
+
+    @property
+    def contributed(self) -> dict[str, pd.DataFrame]:
+        return {name: pd.concat(frames) for name, frames in self.derived.items()}
 
     @property
     def own(self) -> list[ResolvedStudy]:
@@ -83,7 +90,13 @@ class Paper:
         return Exhibit(f"fig-{name}", Markdown(image))
 
     def table(
-        self, name: str, frame: pd.DataFrame, caption: str, csv: str = "", most: int = MOST_ROWS
+        self,
+        name: str,
+        frame: pd.DataFrame,
+        caption: str,
+        csv: str = "",
+        most: int = MOST_ROWS,
+        links: Sequence[str] = (),
     ) -> Exhibit:
         """The columns' names are the header. `csv` names the table that has all the rows."""
         if frame.empty:
@@ -91,7 +104,7 @@ class Paper:
         if len(frame) > most:
             rest = f"; tables/{csv}.csv has all" if csv else ""
             caption = _extended(caption, f"The first {most} of {len(frame):,} rows{rest}.")
-        table = Table.of(frame.head(most), caption)
+        table = Table.of(frame.head(most), caption, links[:most])
         _claim(self.printed, name, table)
         markup = f"::: {{#tbl-{name}}}\n{table.markup()}\n\n{escape(caption)}\n:::"
         return Exhibit(f"tbl-{name}", Markdown(markup))
@@ -123,9 +136,18 @@ class Paper:
             trim_blocks=True,
         )
         formats = numbers.number, numbers.whole, numbers.percent, numbers.duration, numbers.size
-        templates.filters |= {f.__name__: f for f in (*formats, text.listing, text.counted)}
-        templates.filters["markup"] = Markdown
+        grammar = text.listing, text.counted, text.tally
+        templates.filters |= {f.__name__: f for f in (*formats, *grammar)}
+        templates.filters |= {"markup": Markdown, "appendix": self._append}
         return templates
+
+    def _append(self, exhibits: Exhibit | list[Exhibit]) -> list[Exhibit]:
+        """What is left to print in place. A user's paper is short, and keeps everything there."""
+        each = [exhibits] if isinstance(exhibits, Exhibit) else exhibits
+        if self.own:
+            return each
+        self.appended += filter(None, each)
+        return []
 
 
 @dataclass(frozen=True)
@@ -163,9 +185,15 @@ class Section:
         return self.paper.figure(self._named(name), chart, caption)
 
     def table(
-        self, name: str, frame: pd.DataFrame, caption: str, csv: str = "", most: int = MOST_ROWS
+        self,
+        name: str,
+        frame: pd.DataFrame,
+        caption: str,
+        csv: str = "",
+        most: int = MOST_ROWS,
+        links: Sequence[str] = (),
     ) -> Exhibit:
-        return self.paper.table(self._named(name), frame, caption, csv, most)
+        return self.paper.table(self._named(name), frame, caption, csv, most, links)
 
     def fill(self, source: str, /, **variables: object) -> Markdown:
         own = {"study": self.study, "label": Markdown(self.label)}

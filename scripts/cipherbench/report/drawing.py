@@ -50,6 +50,13 @@ def draw(figures: Mapping[str, dict[str, Any]], folder: Path, fonts: list[Path])
         list(threads.map(share, range(count)))
 
 
+def vega_script() -> str:
+    """Defines `vegaEmbed` for a page, from the converter's own copy of Vega."""
+    import vl_convert
+
+    return vl_convert.javascript_bundle("window.vegaEmbed = vegaEmbed;")
+
+
 def _with_fonts(svg: str) -> str:
     """Names the font of each other script: the converter's fallback fails on mixed labels."""
 

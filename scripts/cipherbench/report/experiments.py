@@ -4,9 +4,10 @@ from collections.abc import Mapping
 
 import pandas as pd
 
+from cipherbench.catalog.digits import time_unit
 from cipherbench.report import charts, labels, pictures
 from cipherbench.report.document import Exhibit, Section
-from cipherbench.report.numbers import MISSING, interval, number, span, time_unit
+from cipherbench.report.numbers import MISSING, interval, number, span
 from cipherbench.report.text import Markdown, blocks
 from cipherbench.report.timing import about, spread_inputs
 
@@ -23,7 +24,7 @@ def everything(section: Section) -> Markdown:
 def forgery(section: Section) -> Markdown:
     if (rows := section.rows("forgery")).empty:
         return Markdown()
-    unit, scale = time_unit([rows["reject_mean_ns"].median()])
+    unit, scale = time_unit(rows["reject_mean_ns"].median())
     columns = {
         "Tag (bits)": rows["tag_bits"],
         "Tries": rows["tries"],

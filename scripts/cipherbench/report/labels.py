@@ -5,6 +5,7 @@ from typing import Any
 
 import pandas as pd
 
+from cipherbench.catalog.ciphers import CIPHERS, mode_label
 from cipherbench.planning.cell import FILE, PIXELS
 from cipherbench.report.numbers import size
 
@@ -23,7 +24,11 @@ _WORDING: dict[str, Callable[[Any], str]] = {
 }
 FACTORS = tuple(_WORDING)
 """The columns that tell cells apart. `label` is the algorithm."""
-_FOLLOWING = ("aad_bytes", "tag_bytes", "nonce_bytes")
+_WORDING |= {
+    "cipher": lambda name: CIPHERS[name].label if name in CIPHERS else name,
+    "mode": mode_label,
+}
+FOLLOWING = ("aad_bytes", "tag_bytes", "nonce_bytes")
 UNWITNESSED = "†"
 
 
@@ -31,7 +36,7 @@ def varying(cells: pd.DataFrame, without: Collection[str] = ()) -> list[str]:
     """The factors in which the cells differ, but for those that follow from the algorithm."""
 
     def varies(factor: str) -> bool:
-        if factor in _FOLLOWING and "label" in cells:
+        if factor in FOLLOWING and "label" in cells:
             return bool((cells.groupby("label")[factor].nunique() > 1).any())
         return cells[factor].nunique() > 1
 

@@ -1,29 +1,17 @@
 """Numbers as the paper prints them: three significant digits, with their units."""
 
-import math
-from collections.abc import Iterable
 from typing import Any
 
 import pandas as pd
 
+from cipherbench.catalog.digits import significant, with_time_unit
 from cipherbench.catalog.sizes import format_size
 
 MISSING = "–"
-TIME_UNITS = {"s": 1e9, "ms": 1e6, "µs": 1e3, "ns": 1.0}
-_SUPERSCRIPT = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 def number(value: Any) -> str:
-    if pd.isna(value):
-        return MISSING
-    if value < 0:
-        return f"−{number(-value)}"
-    if value == 0 or math.isinf(value):
-        return "∞" if value else "0"
-    digits, exponent = f"{value:.2e}".split("e")
-    if not -5 < int(exponent) < 9:
-        return f"{digits}×10{str(int(exponent)).translate(_SUPERSCRIPT)}"
-    return f"{float(f'{value:.2e}'):,.{max(0, 2 - int(exponent))}f}"
+    return MISSING if pd.isna(value) else significant(value)
 
 
 def whole(value: Any) -> str:
@@ -44,17 +32,8 @@ def interval(value: Any, low: Any, high: Any) -> str:
     return number(value) if exact else f"{number(value)} [{number(low)}, {number(high)}]"
 
 
-def time_unit(nanoseconds: Iterable[float]) -> tuple[str, float]:
-    """The largest unit in which the shortest of these times is 1 or more, and its nanoseconds."""
-    shortest = min((time for time in nanoseconds if time > 0), default=1)
-    return next(((u, ns) for u, ns in TIME_UNITS.items() if shortest >= ns), ("ns", 1.0))
-
-
 def duration(nanoseconds: Any) -> str:
-    if pd.isna(nanoseconds):
-        return MISSING
-    unit, scale = time_unit([nanoseconds])
-    return f"{number(nanoseconds / scale)}\u00a0{unit}"
+    return MISSING if pd.isna(nanoseconds) else with_time_unit(nanoseconds).replace(" ", "\u00a0")
 
 
 def size(count: Any) -> str:

@@ -77,7 +77,7 @@ def histograms(rows: pd.DataFrame) -> charts.Chart:
 
 def _panels(rows: pd.DataFrame) -> tuple[pd.DataFrame, bool]:
     """The rows of as many panels as fit, and whether some were left out."""
-    names = labels.distinct(rows, ["aad_bytes", "tag_bytes", "nonce_bytes"])
+    names = labels.distinct(rows, labels.FOLLOWING)
     kept = names.isin(names.unique()[: charts.MOST_PANELS])
     return rows.assign(panel=charts.short_labels(names, 28))[kept], not kept.all()
 

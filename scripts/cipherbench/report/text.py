@@ -2,7 +2,10 @@
 
 import re
 import string
+from collections import Counter
 from collections.abc import Iterable
+
+from cipherbench.report.theme import VERDICTS
 
 _ENTITIES = {ord(mark): f"&#{ord(mark)};" for mark in string.punctuation}
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]+")
@@ -40,6 +43,16 @@ def listing(items: Iterable[object], most: int = 8) -> str:
 
 def counted(number: int, noun: str, plural: str | None = None) -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def tally(verdicts: Iterable[str]) -> str:
+    """`3 are reproduced and 1 is contradicted`."""
+    counts = Counter(verdicts)
+    return listing(
+        f"{counted(counts[verdict], 'is', 'are')} {verdict.replace('-', ' ')}"
+        for verdict in VERDICTS
+        if verdict in counts
+    )
 
 
 def shortened(text: str, most: int) -> str:

@@ -5,9 +5,10 @@ Each exhibit takes rows of the table that it shows, so a section may choose any 
 
 import pandas as pd
 
+from cipherbench.catalog.digits import time_unit
 from cipherbench.report import charts, labels
 from cipherbench.report.document import MOST_ROWS, Exhibit, Section
-from cipherbench.report.numbers import duration, interval, number, percent, time_unit
+from cipherbench.report.numbers import duration, interval, number, percent
 from cipherbench.report.text import counted, listing
 
 MOST_COLUMNS = 8
@@ -37,7 +38,7 @@ def table(section: Section, name: str, cells: pd.DataFrame, quantity: charts.Qua
     cells = spread_inputs(cells.assign(row=marked(cells, ["input"])))
     columns = {}
     for heading, same in cells.groupby(labels.named(cells, ["input"]), sort=False):
-        unit, scale = time_unit(same["time_ns"])
+        unit, scale = time_unit(same["time_ns"].min())
         values = same["time_ns"] / scale if quantity == "time" else same["mb_per_s"]
         header = f"{heading} ({unit})" if quantity == "time" else heading
         columns[header] = pd.Series(values.to_numpy(), index=same["row"])
@@ -123,7 +124,7 @@ def rankings(section: Section, name: str, ranked: pd.DataFrame) -> Exhibit:
 def fits(section: Section, name: str, fitted: pd.DataFrame) -> Exhibit:
     if fitted.empty:
         return section.table(name, fitted, "")
-    unit, scale = time_unit([fitted["ns_per_message"].median()])
+    unit, scale = time_unit(fitted["ns_per_message"].median())
     frame = pd.DataFrame(
         {
             "Cell": labels.distinct(fitted),
@@ -219,7 +220,7 @@ def spread_inputs(cells: pd.DataFrame, most: int = MOST_COLUMNS) -> pd.DataFrame
 def _with_intervals(section: Section, name: str, cells: pd.DataFrame) -> Exhibit:
     if cells.empty:
         return section.table(name, cells, "")
-    unit, scale = time_unit(cells["time_ns"])
+    unit, scale = time_unit(cells["time_ns"].min())
     times = (cells[f"time{end}_ns"] / scale for end in ("", "_lo", "_hi"))
     frame = pd.DataFrame(
         {

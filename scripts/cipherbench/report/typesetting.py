@@ -3,6 +3,7 @@
 import html
 import re
 import textwrap
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -38,11 +39,13 @@ class Table:
     header: list[str]
     rows: list[list[str]]
     caption: str
+    links: Sequence[str] = ()
+    """In the page, where each row's first cell leads."""
 
     @classmethod
-    def of(cls, frame: pd.DataFrame, caption: str) -> "Table":
+    def of(cls, frame: pd.DataFrame, caption: str, links: Sequence[str] = ()) -> "Table":
         rows = [list(map(_shown, row)) for row in frame.astype(object).to_numpy()]
-        return cls(list(map(printable, frame.columns)), rows, printable(caption))
+        return cls(list(map(printable, frame.columns)), rows, printable(caption), links)
 
     @cached_property
     def numeric(self) -> list[bool]:
@@ -113,19 +116,25 @@ class Table:
         return f"#ruled(({sides}), ({header}),\n{rows})"
 
     def _html(self) -> str:
-        def cell(tag: str, text: str, pad: str, right: bool) -> str:
+        def cell(tag: str, text: str, pad: str, right: bool, link: str) -> str:
             content = html.escape(text).replace("{", "&#123;").replace("`", "&#96;")
             if text in TINTS:
                 content = f'<span class="tinted" style="background:{TINTS[text]}">{text}</span>'
+            if link:
+                content = f'<a href="{html.escape(link)}">{content}</a>'
             attributes = (' class="number"' if right else "") + (f' data-pad="{pad}"' * bool(pad))
             return f"<{tag}{attributes}>{content}</{tag}>"
 
-        def row(tag: str, cells: list[tuple[str, str]]) -> str:
-            each = (cell(tag, *c, right) for c, right in zip(cells, self.numeric, strict=True))
+        def row(tag: str, cells: list[tuple[str, str]], link: str = "") -> str:
+            each = (
+                cell(tag, *content, self.numeric[place], "" if place else link)
+                for place, content in enumerate(cells)
+            )
             return f"<tr>{''.join(each)}</tr>"
 
         head = row("th", [(text, "") for text in self.header])
-        body = "\n".join(row("td", cells) for cells in self._padded())
+        links = self.links or [""] * len(self.rows)
+        body = "\n".join(row("td", *each) for each in zip(self._padded(), links, strict=True))
         return f"<table><thead>{head}</thead><tbody>\n{body}\n</tbody></table>"
 
 

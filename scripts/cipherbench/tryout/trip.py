@@ -4,8 +4,8 @@ import statistics
 from dataclasses import dataclass
 from pathlib import Path
 
-from cipherbench.advice.terminal import duration, number
 from cipherbench.catalog.ciphers import Algorithm
+from cipherbench.catalog.digits import significant, with_time_unit
 from cipherbench.experiments import trials
 from cipherbench.experiments.memory import footprint
 from cipherbench.files import sha256
@@ -37,9 +37,9 @@ class Trip:
         speeds = [
             text
             for ns in (self.encrypt_ns, self.decrypt_ns)
-            for text in (duration(ns), number(1000 * self.plaintext_bytes / ns))
+            for text in (with_time_unit(ns), significant(1000 * self.plaintext_bytes / ns))
         ]
-        peak = f"{number(self.peak_bytes / 1e6)} MB" if self.peak_bytes else "unknown"
+        peak = f"{significant(self.peak_bytes / 1e6)} MB" if self.peak_bytes else "unknown"
         return [self.call.algorithm.label, *speeds, f"{stored:,}", peak]
 
 

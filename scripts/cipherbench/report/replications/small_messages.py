@@ -5,7 +5,7 @@ import pandas as pd
 from cipherbench.report import charts
 from cipherbench.report.document import Exhibit, Section
 from cipherbench.report.numbers import size
-from cipherbench.report.replications import frame, properties
+from cipherbench.report.replications import frame
 from cipherbench.report.replications.published import Published
 from cipherbench.report.text import Markdown
 
@@ -31,7 +31,6 @@ def write(section: Section) -> Markdown:
         order=table["Algorithm"].tolist(),
         standings=section.table("ranks", table, caption),
         gains=frame.hardware_gain(section).sort_values("bytes", kind="stable"),
-        properties=properties.tables(section),
         **observations(paper),
     )
 

@@ -1,9 +1,11 @@
 """What a reader needs to check the paper: the evidence, what was left out, and the provenance."""
 
+import re
+
 import pandas as pd
 
 from cipherbench.report import labels
-from cipherbench.report.claims import MOST_CLAIMS
+from cipherbench.report.claims import MOST_CLAIMS, links
 from cipherbench.report.document import Exhibit, Paper
 from cipherbench.report.numbers import size
 from cipherbench.report.text import Markdown, listing
@@ -12,7 +14,17 @@ MOST_REASONS = 12
 HASH_DIGITS = 16
 
 
-def evidence(paper: Paper) -> Markdown:
+def write(paper: Paper, article: Markdown) -> Markdown:
+    # Sections are not filled in from top to bottom, so the order comes from the finished text.
+    named = re.findall(r"@((?:fig|tbl)-[\w-]*\w)", article)
+    first = {label: named.index(label) for label in named}
+    appended = sorted(paper.appended, key=lambda each: first.get(each.label, len(named)))
+    return paper.fill(
+        "appendices", evidence=_evidence(paper, appended), provenance=_provenance(paper)
+    )
+
+
+def _evidence(paper: Paper, appended: list[Exhibit]) -> Markdown:
     claims = paper.rows("claims")
     frame = pd.DataFrame(
         {
@@ -35,7 +47,8 @@ def evidence(paper: Paper) -> Markdown:
         )
     return paper.fill(
         "evidence",
-        claims=paper.table("evidence", frame, caption, "claims", MOST_CLAIMS),
+        claims=paper.table("evidence", frame, caption, "claims", MOST_CLAIMS, links(claims)),
+        appended=appended,
         extended=len(first),
         changed=paper.table(
             "first-planned", changed, "Verdicts that more rounds changed.", "claims_first_planned"
@@ -47,7 +60,7 @@ def evidence(paper: Paper) -> Markdown:
     )
 
 
-def provenance(paper: Paper) -> Markdown:
+def _provenance(paper: Paper) -> Markdown:
     rounds, libraries = paper.rows("rounds"), paper.rows("libraries")
     rounds = rounds[rounds["pooled"]]
     libraries = libraries[~libraries["switched_off"]]

@@ -5,7 +5,7 @@ import pandas as pd
 from cipherbench.planning.config import CONTROLS
 from cipherbench.report import claims, timing
 from cipherbench.report.document import Paper
-from cipherbench.report.sections import backends, controls
+from cipherbench.report.findings import Findings
 from cipherbench.report.text import Markdown, listing
 
 MOST_WARNINGS = 2
@@ -21,11 +21,9 @@ def title(paper: Paper) -> str:
     return "The speed of symmetric ciphers, measured with controls"
 
 
-def write(paper: Paper, abstract: list[Markdown]) -> Markdown:
+def write(paper: Paper, findings: Findings, abstract: list[Markdown]) -> Markdown:
     summary = paper.rows("summary")
     cells = summary[(summary["study"] != CONTROLS) & (summary["cipher"] != "empty")]
-    judged = paper.rows("claims")
-    published = judged["study"].isin([study.name for study in paper.replicated])
     return paper.fill(
         "front",
         authors=list(dict.fromkeys(name for study in paper.own for name in study.authors)),
@@ -34,13 +32,10 @@ def write(paper: Paper, abstract: list[Markdown]) -> Markdown:
         cells=cells,
         cpu=paper.rows("rounds")["cpu"].mode()[0],
         replicated=paper.replicated,
-        published=(int(published.sum()), claims.tally(judged[published])),
-        stated=(int((~published).sum()), claims.tally(judged[~published])),
+        findings=findings,
         leaders=list(filter(None, _leaders(paper)))[:MOST_LEADERS],
-        portable=backends.agreement(paper),
-        alarms=controls.false_alarms(paper),
         warnings=[*_warnings(paper.rows("warnings")), *_own_ciphers(paper)],
-        glance=claims.at_a_glance(paper),
+        glance=claims.at_a_glance(paper, findings.reference),
     )
 
 

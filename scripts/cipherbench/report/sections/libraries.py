@@ -12,26 +12,34 @@ SET_APART = ("hardware", "empty call")
 
 
 def write(section: Section) -> Markdown:
-    groups = [group.name for group in section.study.groups if group.name not in SET_APART]
-    cells = pd.concat(map(section.cells, groups)).drop_duplicates("cell")
-    cells = cells[cells["operation"] == "encrypt"]
-    steady = cells[cells["timing"] == "steady"]
-    # The largest size that every algorithm has, since the slow ones stop early.
-    common = steady[steady["bytes"] == steady.groupby("label")["bytes"].max().min()]
+    cells, common = _encrypting(section), _common(section)
     deployed = cells[cells["cell"].isin(section.cells("deployed")["cell"])]
     return section.fill(
         "libraries",
         cells=cells,
         at=common["bytes"].max(),
         matrix=_matrix(section, common),
-        fastest=common.loc[common["mb_per_s"].idxmax()],
-        spread=_spread(common),
+        fastest=common.nlargest(1, "mb_per_s").iloc[0],
+        spread=spread(section),
         curves=[_curves(section, deployed, name) for name in ("steady", "one-shot")],
         set_up=_set_up(deployed),
         fits=_fits(section, deployed),
         **_hardware(section),
         **_empty_call(section),
     )
+
+
+def _encrypting(section: Section) -> pd.DataFrame:
+    groups = [group.name for group in section.study.groups if group.name not in SET_APART]
+    cells = pd.concat(map(section.cells, groups)).drop_duplicates("cell")
+    return cells[cells["operation"] == "encrypt"]
+
+
+def _common(section: Section) -> pd.DataFrame:
+    """At the largest size that every algorithm has, since the slow ones stop early."""
+    steady = _encrypting(section).query("timing == 'steady'")
+    largest: int = steady.groupby("label")["bytes"].max().min()
+    return steady[steady["bytes"] == largest]
 
 
 def _matrix(section: Section, cells: pd.DataFrame) -> Exhibit:
@@ -43,8 +51,9 @@ def _matrix(section: Section, cells: pd.DataFrame) -> Exhibit:
     return section.table("throughput", frame, caption + timing.footnote(cells), "summary")
 
 
-def _spread(cells: pd.DataFrame) -> dict[str, object]:
+def spread(section: Section) -> dict[str, object]:
     """How far apart the libraries are on one algorithm, and the algorithms in one library."""
+    cells = _common(section)
 
     def widths(factor: str) -> "pd.Series[float]":
         times = cells.groupby(factor)["time_ns"]

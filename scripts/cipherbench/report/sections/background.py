@@ -1,11 +1,12 @@
-"""The properties and standing of the ciphers and modes that a run's replications time."""
+"""The properties and standing of the ciphers and modes that a run times."""
 
 import pandas as pd
 
-from cipherbench import documents, layout
+from cipherbench import documents
 from cipherbench.catalog.ciphers import AUTHENTICATED_MODES, CIPHERS, PADDED_MODES, mode_label
 from cipherbench.documents import Model
-from cipherbench.report.document import Exhibit, Section
+from cipherbench.report.document import Paper
+from cipherbench.report.text import Markdown
 
 
 class CipherFacts(Model):
@@ -25,9 +26,9 @@ class Facts(Model):
     modes: dict[str, ModeFacts]
 
 
-def tables(section: Section) -> list[Exhibit]:
-    facts = documents.read(layout.MANUSCRIPT / "replications" / "properties.yaml", Facts)
-    timed = [cell for study in section.paper.replicated for cell in study.timed]
+def write(paper: Paper) -> Markdown:
+    facts = documents.read(paper.sources / "properties.yaml", Facts)
+    timed = [cell for study in paper.run.studies for cell in study.timed]
     used = {name for cell in timed for name in (cell.cipher, cell.mode)}
     ciphers = [
         {
@@ -53,10 +54,17 @@ def tables(section: Section) -> list[Exhibit]:
         if name in used
     ]
     caption = "The ciphers. The key sizes of DES and 3DES include their parity bits."
-    return [
-        section.table("cipher-properties", pd.DataFrame(ciphers, dtype=object), caption),
-        section.table("mode-properties", pd.DataFrame(modes), "The modes."),
-    ]
+    return paper.fill(
+        "background",
+        ciphers=paper.table("cipher-properties", pd.DataFrame(ciphers, dtype=object), caption),
+        modes=paper.table("mode-properties", _merged(pd.DataFrame(modes)), "The modes."),
+    )
+
+
+def _merged(modes: pd.DataFrame) -> pd.DataFrame:
+    """Modes that agree in everything share a row."""
+    alike = modes.groupby(list(modes.columns.drop("Mode")), sort=False, as_index=False)
+    return alike.agg({"Mode": ", ".join})[modes.columns]
 
 
 def _keys(name: str) -> str:
