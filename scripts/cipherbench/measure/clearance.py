@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from cipherbench.catalog.ciphers import EMPTY
 from cipherbench.environments.install import packages
-from cipherbench.measure.schedule import SLOW_NS, loops_and_passes
+from cipherbench.measure.schedule import SLOW_NS, loops_and_passes, untimed_calls
 from cipherbench.planning.cell import Cell
 from cipherbench.planning.effort import EFFORTS
 from cipherbench.planning.resolved import FORMAT
@@ -74,7 +74,12 @@ def _rough_ns(bench: Bench, cell: Cell, answer: Answer, check: CheckValue | None
     runner.expect(runner.prepare(bench.call(cell, answer.tag), source))
     stopwatch = Stopwatch(runner, cell.bytes, check)
     first = stopwatch.time(1)
-    return first if first > SLOW_NS / 5 and not cell.extra_work else stopwatch.call_ns()
+    if first > SLOW_NS / 5 and not cell.extra_work:
+        return first
+    # A time taken from a cold start would make the samples and their run-up too short.
+    cold = stopwatch.call_ns()
+    calls = untimed_calls(cell, cold)
+    return min(cold, stopwatch.time(calls, warm=2 * calls) / calls) if calls > 1 else cold
 
 
 def _probe_small_cells(bench: Bench, cells: list[Cell]) -> None:

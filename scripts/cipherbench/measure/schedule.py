@@ -13,6 +13,9 @@ BLOCK_CELLS = 250
 """Each cell holds up to three of the harness's open files, which are often limited to 1024."""
 PROCESS_BYTES = 4 << 20
 SHORTEST_SAMPLE_NS, LONGEST_SAMPLE_NS = 100_000, 2_000_000
+RUN_UP_NS = 250_000
+"""Of untimed calls before a sample. After other work, some processors run AVX-512 code at a quarter
+of its speed for about 100 µs, which would fill a short sample."""
 REQUEST_NS = 150_000
 """About what it costs to ask for a sample."""
 START_NS = 6_500_000
@@ -44,7 +47,8 @@ def resident_bytes(cell: Cell) -> int:
 
 def untimed_calls(cell: Cell, call_ns: float) -> int:
     """Before each sample. Set by size, so that near-identical cells are never treated apart."""
-    return int(cell.bytes <= 2 << 20 and call_ns < SLOW_NS / 10)
+    quick = cell.bytes <= 2 << 20 and call_ns < SLOW_NS / 10
+    return math.ceil(RUN_UP_NS / call_ns) if quick else 0
 
 
 def warms_up_small(cell: Cell, call_ns: float) -> bool:

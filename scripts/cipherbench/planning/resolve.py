@@ -26,8 +26,8 @@ from cipherbench.planning.selectors import SelectorCheck
 from cipherbench.planning.study import Group, Study
 from cipherbench.runners.manifest import Backend
 
-METHOD = 1
-"""Raise this when a change to the harness makes earlier observations incomparable."""
+ROUNDS_METHOD, EXPERIMENTS_METHOD = 2, 1
+"""Raise one when a change to the harness makes earlier observations incomparable."""
 
 
 class _Cells:
@@ -87,12 +87,12 @@ def resolve(
     inputs = {n: contents.resolve(expander.sources[n]) for n in _distinct(c.input for c in running)}
     backends = [expander.backends[name] for name in _distinct(c.backend for c in running)]
 
-    def fingerprint(purpose: object, places: Iterable[int]) -> str:
+    def fingerprint(method: int, purpose: object, places: Iterable[int]) -> str:
         chosen = [listed[place] for place in places if place not in cells.skipped]
         measured = sorted(
             (c.id, inputs[c.input].digest, expander.backends[c.backend].digest) for c in chosen
         )
-        return digest(METHOD, purpose, EFFORTS[effort], contents.seed, measured)
+        return digest(method, purpose, EFFORTS[effort], contents.seed, measured)
 
     check = SelectorCheck(path, listed)
     trials_by_cell = sorted((listed[place].id, n) for place, n in cells.min_trials.items())
@@ -100,7 +100,7 @@ def resolve(
         name=path.stem,
         title=study.title or path.stem,
         built_in=path.resolve().parent == layout.STUDIES,
-        fingerprint=fingerprint(trials_by_cell, cells.min_trials),
+        fingerprint=fingerprint(ROUNDS_METHOD, trials_by_cell, cells.min_trials),
         margin=study.margin,
         cells=listed,
         skipped=cells.skipped,
@@ -108,7 +108,9 @@ def resolve(
         groups=tuple(groups),
         comparisons=_comparisons(study, groups, check),
         experiments={
-            name: ResolvedExperiment(fingerprint=fingerprint(name, places), cells=tuple(places))
+            name: ResolvedExperiment(
+                fingerprint=fingerprint(EXPERIMENTS_METHOD, name, places), cells=tuple(places)
+            )
             for name, places in subjects.items()
         },
         claims=check.claims(study.claims),
