@@ -9,7 +9,7 @@ ciphers:
   chacha20: {design: add-rotate-xor, rounds: "20", standing: specified in RFC 8439}
   salsa20: {design: add-rotate-xor, rounds: "20", standing: forerunner of ChaCha20}
   xchacha20: {design: add-rotate-xor, rounds: "20", standing: ChaCha20 with a longer nonce}
-  aegis: {design: AES rounds on a wide state, rounds: "–", standing: authenticates by itself (RFC 10032)}
+  aegis: {design: built on AES rounds, rounds: "–", standing: "RFC 10032, with its own tag; 128 is AEGIS-128L"}
 modes:
   ecb: {parallel: both, standing: "SP 800-38A; equal blocks show, so unfit for messages"}
   cbc: {parallel: decryption, standing: SP 800-38A; needs an unpredictable IV and a MAC}

@@ -76,7 +76,7 @@ def test_filtering_sorting_and_downloading(rebuilt):
         tick(page, "Study", "tools")
         assert page.inner_text("#count") == "No row matches"
         page.get_by_role("button", name="Clear filters").click()
-        page.get_by_role("button", name="Next").click()
+        page.get_by_role("button", name="Next", exact=True).click()
         assert page.inner_text("#count") == f"Rows 26 to 50 of {len(compared):,}"
 
         whole = page.locator("#whole button")

@@ -12,8 +12,15 @@ from hypothesis import strategies as st
 
 from cipherbench.catalog.sizes import format_size, parse_size
 from cipherbench.errors import CipherbenchError
-from cipherbench.measure.schedule import BLOCK_BYTES, blocks, resident_bytes, warms_up_small
+from cipherbench.measure.schedule import (
+    BLOCK_BYTES,
+    blocks,
+    resident_bytes,
+    untimed_calls,
+    warms_up_small,
+)
 from cipherbench.planning import reference
+from cipherbench.planning.cell import Cell
 from cipherbench.planning.config import read_config
 from cipherbench.planning.effort import EFFORTS
 from cipherbench.planning.pairs import Pairing
@@ -116,6 +123,14 @@ def test_a_block_holds_one_size_and_fits_into_memory(plan):
     assert sorted(cell.id for block in found for cell in block) == sorted(c.id for c in cells)
     assert [len(block) for block in found if block[0].bytes == 1000] == [12]
     assert all(len(b) == 1 or sum(map(resident_bytes, b)) <= BLOCK_BYTES for b in found)
+
+
+def test_a_short_sample_follows_a_run_up_that_outlasts_a_cold_start():
+    small, large = (Cell("b", "aes", 128, "gcm", "x", "random", n) for n in (16 << 10, 16 << 20))
+    for call_ns in (2, 1300, 90_000, 3_000_000):
+        run_up = untimed_calls(small, call_ns) * call_ns
+        assert 250_000 <= run_up < 250_000 + call_ns
+    assert untimed_calls(large, 3_000_000) == 0
 
 
 def test_cells_of_one_size_warm_up_alike_whatever_the_noise_in_their_rough_times(plan):

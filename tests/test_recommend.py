@@ -8,7 +8,6 @@ from cipherbench import layout
 from cipherbench.advice.allowed import STANDARDS
 from cipherbench.advice.choice import Need, recommend
 from cipherbench.advice.stored import StoredRun
-from cipherbench.catalog.digits import significant
 from cipherbench.commands import main
 from synthetic import write_raw
 

@@ -169,6 +169,7 @@ def image(section: Section) -> Markdown:
 def memory(section: Section) -> Markdown:
     if (rows := section.rows("memory")).empty:
         return Markdown()
+    rows = rows.sort_values(["label", "operation"], ascending=[True, False], kind="stable")
     largest = rows[rows["bytes"] == rows["bytes"].max()]
     columns = {
         "Peak (MB)": largest["peak_bytes"] / _MB,

@@ -54,10 +54,13 @@ def distribution(rows: pd.DataFrame) -> charts.Chart:
     )[(rows["observed"] > 0) | (rows["expected"] > 0.05)]
     x = alt.X("percent:Q", title="Bits changed (%)", scale=alt.Scale(zero=False))
     key = charts.keyed("flipped", {"plaintext bit": theme.BLUE, "key bit": theme.VERMILION})
+    # The two sets of marks coincide for a sound cipher, so the one behind is larger.
+    areas = alt.Scale(domain=["plaintext bit", "key bit"], range=[30, 7])
+    key["size"] = alt.Size("flipped:N", scale=areas, legend=None)
     base = alt.Chart().encode(x=x)
     layers = [
         base.mark_line(color="black", strokeWidth=0.8).encode(y="expected:Q", detail="flipped:N"),
-        base.mark_point(size=12).encode(y=alt.Y("observed:Q", title="Trials (%)"), **key),
+        base.mark_point().encode(y=alt.Y("observed:Q", title="Trials (%)"), **key),
     ]
     return _small_multiples(layers, data, cut)
 

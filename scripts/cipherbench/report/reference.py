@@ -31,10 +31,6 @@ def beside(paper: Paper) -> Reference | None:
     if not (paper.replicated and store.index.is_file()):
         return None
     run = store.read_run()
-    _, first = store.read_table(store.round(run.study(CONTROLS), 1))
-    # A rerun with the same seed has the same plan, so only the clock tells the two apart.
-    started = pd.to_datetime(paper.section(CONTROLS).rows("rounds").query("round == 1")["started"])
-    itself = run == paper.run and bool((started == first.conditions.started).all())
     # A claim whose bounds were edited since is another claim.
     stated = {study.name: study.claims for study in run.studies}
     shared = [
@@ -45,13 +41,16 @@ def beside(paper: Paper) -> Reference | None:
     ]
     if not shared:
         return None
-    theirs = pd.read_csv(paper.reference / "claims.csv", dtype=str)[[*CLAIM, "verdict"]]
+    ours, theirs = paper.rows("claims"), pd.read_csv(paper.reference / "claims.csv", dtype=str)
+    # A rerun with the same seed has the same plan, but never the same figures.
+    itself = run == paper.run and list(ours["evidence"]) == list(theirs["evidence"])
     claims = (
         pd.DataFrame(shared, columns=CLAIM)
-        .merge(paper.rows("claims")[[*CLAIM, "statement", "verdict"]])
-        .merge(theirs.rename(columns={"verdict": "reference_verdict"}))
+        .merge(ours[[*CLAIM, "statement", "verdict"]])
+        .merge(theirs[[*CLAIM, "verdict"]].rename(columns={"verdict": "reference_verdict"}))
     )
     claims["agreement"] = list(map(_agreement, claims["verdict"], claims["reference_verdict"]))
+    _, first = store.read_table(store.round(run.study(CONTROLS), 1))
     return Reference(run.effort, first.machine.cpu, itself, claims)
 
 

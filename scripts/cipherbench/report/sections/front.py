@@ -24,6 +24,8 @@ def title(paper: Paper) -> str:
 def write(paper: Paper, findings: Findings, abstract: list[Markdown]) -> Markdown:
     summary = paper.rows("summary")
     cells = summary[(summary["study"] != CONTROLS) & (summary["cipher"] != "empty")]
+    if paper.replicated:
+        cells = cells[cells["study"] != "tools"]  # whose commands are no algorithms
     return paper.fill(
         "front",
         authors=list(dict.fromkeys(name for study in paper.own for name in study.authors)),
