@@ -7,6 +7,7 @@ import shutil
 import numpy as np
 import pandas as pd
 import pyarrow
+from PIL import Image
 
 from cipherbench import layout
 from cipherbench.analysis import tables
@@ -15,6 +16,7 @@ from cipherbench.raw.store import Store
 from cipherbench.report import reference
 from cipherbench.report.document import Paper
 from cipherbench.report.findings import Findings
+from cipherbench.report.numbers import number, percent
 from cipherbench.report.text import tally
 from reading import pdf_text
 from running import reproduce, succeeded
@@ -48,13 +50,42 @@ def test_the_claims_are_at_a_glance_on_the_first_two_pages_of_at_most_20(rebuilt
     assert 12 <= next(n for n, page in enumerate(pages, 1) if "Appendix: full" in page) <= 20
 
 
+def test_the_readme_states_the_findings_of_the_reference(rebuilt):
+    paper = paper_of(rebuilt)
+    found, readme = Findings.of(paper), (layout.ROOT / "README.md").read_text("utf-8")
+    fastest, spread, rounds = found.fastest, found.spread, paper.rows("rounds")
+    expected = [
+        f"{paper.run.rounds} rounds on {found.reference.cpu}",
+        f"Of {len(found.published)} published claims, {tally(found.published['verdict'])}",
+        f"Of {sum(map(len, found.portable.values()))} claims that several libraries decide, "
+        f"{len(found.portable['split'])} get different verdicts",
+        f"median algorithm the slowest library takes {number(spread['libraries'])} times as long "
+        f"as the fastest, and for {spread['best']['label']} {number(spread['widest'])} times",
+        f"{fastest['use']} at {fastest['bytes'] >> 10} KiB is {fastest['label']} in "
+        f"{fastest['backend']}, at {number(fastest['mb_per_s'])} MB/s",
+        f"in {percent(found.alarms['this design'])} of pairs, where 5% is expected",
+        f"finds one in {percent(found.alarms['naive design'])}",
+    ]
+    section = " ".join(readme.partition("## Findings")[2].partition("\n## ")[0].split())
+    for sentence in expected:
+        assert sentence in section
+        section = section.replace(sentence, "")
+    assert not re.search(r"\d", section), "a figure that nothing checks"
+    assert f"rounds alone take {rounds['seconds'].sum() / 60:.0f} min" in readme
+    assert "(reference/verdicts.png)" in section
+    shown, drawn = (Image.open(f / "verdicts.png") for f in (layout.REFERENCE, rebuilt / "figures"))
+    assert shown.size == drawn.size
+    # Another processor may shade an edge differently, but one changed mark is far more.
+    assert (abs(np.asarray(shown, int) - np.asarray(drawn, int)) > 32).sum() < 20
+
+
 def test_a_rerun_with_the_same_seed_is_not_taken_for_the_reference(rebuilt):
     paper = paper_of(rebuilt)
     assert reference.beside(paper).itself
-    paper.tables["rounds"]["started"] = "2030-01-01T00:00:00Z"
     claims = paper.tables["claims"]
     first, second, *_ = claims.index[claims["verdict"] == "reproduced"]
     claims.loc[[first, second], "verdict"] = ["contradicted", "inconclusive"]
+    claims.loc[[first, second], "evidence"] = "Other figures."
     found = reference.beside(paper)
     assert not found.itself
     assert list(found.having("reversed")["claim"]) == [claims["claim"][first]]
@@ -97,7 +128,7 @@ def passages(results):
     starts = {
         "abstract": r"Abstract\..*?</div>",
         "agreement": r'<div class="agreement">.*?</div>',
-        **{n: rf'<section id="sec-{n}".*?</section>' for n in ("recommendations", "conclusions")},
+        **{n: rf'<h1[^>]*id="sec-{n}".*?<h1 ' for n in ("recommendations", "conclusions")},
     }
     found = {name: re.search(pattern, page, re.DOTALL) for name, pattern in starts.items()}
     plain = {name: re.sub(r"<[^>]+>", " ", each[0]) for name, each in found.items() if each}
