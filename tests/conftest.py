@@ -10,6 +10,13 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+def pytest_collection_modifyitems(items):
+    """The longest go first, or one worker would end alone. Those that share `rebuilt` follow."""
+    items.sort(
+        key=lambda test: ("built_in_study" not in test.name, "rebuilt" not in test.fixturenames)
+    )
+
+
 @pytest.fixture(autouse=True, scope="session")
 def own_machine_lock(tmp_path_factory):
     """Tests report no times, so they need not queue behind each other or behind a real run."""

@@ -62,7 +62,8 @@ def test_the_readme_states_the_findings_of_the_reference(rebuilt):
         f"median algorithm the slowest library takes {number(spread['libraries'])} times as long "
         f"as the fastest, and for {spread['best']['label']} {number(spread['widest'])} times",
         f"{fastest['use']} at {fastest['bytes'] >> 10} KiB is {fastest['label']} in "
-        f"{fastest['backend']}, at {number(fastest['mb_per_s'])} MB/s",
+        f"{fastest['backend']}, at {number(fastest['mb_per_s'])} MB/s, with {fastest['ties']} "
+        "others not shown to be slower",
         f"in {percent(found.alarms['this design'])} of pairs, where 5% is expected",
         f"finds one in {percent(found.alarms['naive design'])}",
     ]
